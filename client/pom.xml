@@ -238,6 +238,10 @@
                   <shadedPattern>dev.waybill.shaded.jackson</shadedPattern>
                 </relocation>
                 <relocation>
+                  <pattern>org.apache.commons.codec</pattern>
+                  <shadedPattern>dev.waybill.shaded.codec</shadedPattern>
+                </relocation>
+                <relocation>
                   <pattern>org.reactivestreams</pattern>
                   <shadedPattern>dev.waybill.shaded.reactivestreams</shadedPattern>
                 </relocation>
@@ -251,6 +255,13 @@
                 </relocation>
               </relocations>
               <filters>
+                <filter>
+                  <artifact>commons-codec:*</artifact>
+                  <includes>
+                    <include>**/Blake3*</include>
+                    <include>META-INF/*.txt</include>
+                  </includes>
+                </filter>
                 <filter>
                   <artifact>*:*</artifact>
                   <excludes>

@@ -81,9 +81,7 @@ final class RegistrySchema {
                 .dataFetcher("naming", ofDataset(dataset -> dataset.naming().label()))
                 .dataFetcher(
                         "format",
-                        ofPart(
-                                Dataset::storage,
-                                storage -> storage.format().name().toLowerCase(Locale.ROOT)))
+                        ofPart(Dataset::storage, storage -> storage.format().label()))
                 .dataFetcher(
                         "root",
                         ofPart(Dataset::storage, storage -> storage.root().toString()))

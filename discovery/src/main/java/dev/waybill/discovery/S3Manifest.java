@@ -20,7 +20,7 @@ import software.amazon.awssdk.utils.http.SdkHttpUtils;
 
 /** A manifest on S3: one object, or the manifest files directly in a folder. */
 public final class S3Manifest {
-    private static final Pattern URI_FORM = Pattern.compile("s3://([a-z0-9][a-z0-9.-]{1,61}[a-z0-9])(?:/(.*))?");
+    private static final String URI_FORM = "s3://([a-z0-9][a-z0-9.-]{1,61}[a-z0-9])(?:/(.*))?";
     private static final int MOST_PAGES = 20;
 
     private final Aws aws;
@@ -36,7 +36,7 @@ public final class S3Manifest {
     }
 
     S3Manifest(Aws aws, String uri) {
-        Matcher parts = URI_FORM.matcher(uri);
+        Matcher parts = Pattern.compile(URI_FORM).matcher(uri);
         if (!parts.matches()) {
             throw new ManifestException(uri, 0, "Write s3://<bucket>/<object> or s3://<bucket>/<folder>/.");
         }

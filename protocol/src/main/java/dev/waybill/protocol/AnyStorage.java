@@ -1,7 +1,7 @@
 package dev.waybill.protocol;
 
 /** How an S3 Tables dataset stores a value of type {@code any}. */
-public enum AnyStorage {
+public enum AnyStorage implements Labelled {
     JSON_TEXT("json-text"),
     VARIANT("variant");
 
@@ -11,7 +11,7 @@ public enum AnyStorage {
         this.label = label;
     }
 
-    /** The spelling in manifests and answers. */
+    @Override
     public String label() {
         return label;
     }

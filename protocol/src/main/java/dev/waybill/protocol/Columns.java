@@ -26,7 +26,8 @@ public final class Columns {
     }
 
     private static void collect(String prefix, Map<String, Member> members, Map<String, String> paths) {
-        members.forEach((name, member) -> {
+        for (String name : members.keySet()) {
+            Member member = members.get(name);
             if (member instanceof Member.Column column) {
                 paths.put(prefix + name, column.column());
             } else if (member instanceof Member.Ref ref) {
@@ -34,7 +35,7 @@ public final class Columns {
             } else if (member instanceof Member.Group group) {
                 collect(prefix + name + ".", group.members(), paths);
             }
-        });
+        }
     }
 
     /** By logical name, in declared order. */

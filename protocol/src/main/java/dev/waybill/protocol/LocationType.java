@@ -3,7 +3,7 @@ package dev.waybill.protocol;
 import java.util.Locale;
 
 /** The kinds of place where a dataset can live. */
-public enum LocationType {
+public enum LocationType implements Labelled {
     AURORA,
     SNOWFLAKE,
     S3TABLES,
@@ -14,7 +14,7 @@ public enum LocationType {
 
     private final String label = name().toLowerCase(Locale.ROOT);
 
-    /** The spelling in manifests and answers. */
+    @Override
     public String label() {
         return label;
     }

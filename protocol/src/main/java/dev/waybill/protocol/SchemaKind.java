@@ -3,7 +3,7 @@ package dev.waybill.protocol;
 import java.util.Locale;
 
 /** What a schema describes. */
-public enum SchemaKind {
+public enum SchemaKind implements Labelled {
     OBJECT,
     RECORD,
     VIEW,
@@ -15,7 +15,7 @@ public enum SchemaKind {
 
     private final String label = name().toLowerCase(Locale.ROOT);
 
-    /** The spelling in manifests and answers. */
+    @Override
     public String label() {
         return label;
     }

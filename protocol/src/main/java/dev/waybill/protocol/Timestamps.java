@@ -1,6 +1,8 @@
 package dev.waybill.protocol;
 
 import java.time.Instant;
+import java.time.LocalDateTime;
+import java.time.ZoneOffset;
 import java.util.concurrent.atomic.AtomicReferenceArray;
 import org.jspecify.annotations.Nullable;
 
@@ -17,9 +19,15 @@ public final class Timestamps {
         int slot = (int) (instant.getEpochSecond() & (SLOTS - 1));
         Formatted recent = RECENT.get(slot);
         if (recent == null || !recent.instant().equals(instant)) {
-            recent = new Formatted(instant, instant.toString());
+            recent = new Formatted(instant, iso(instant));
             RECENT.lazySet(slot, recent);
         }
         return recent.text();
+    }
+
+    /** As {@link Instant#toString}, whose formatter takes milliseconds to set up. */
+    private static String iso(Instant instant) {
+        LocalDateTime time = LocalDateTime.ofEpochSecond(instant.getEpochSecond(), instant.getNano(), ZoneOffset.UTC);
+        return time + (time.getSecond() == 0 && time.getNano() == 0 ? ":00Z" : "Z");
     }
 }

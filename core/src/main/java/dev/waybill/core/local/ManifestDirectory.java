@@ -14,7 +14,6 @@ import dev.waybill.protocol.ResolveRequest;
 import dev.waybill.protocol.SchemaSummary;
 import java.time.Clock;
 import java.util.List;
-import java.util.Locale;
 
 /** Answers from one revision of a manifest. */
 public final class ManifestDirectory implements Directory {
@@ -50,7 +49,7 @@ public final class ManifestDirectory implements Directory {
                 dataset.alias(),
                 dataset.location().id(),
                 dataset.location().type(),
-                storage == null ? null : storage.format().name().toLowerCase(Locale.ROOT),
+                storage == null ? null : storage.format().label(),
                 dataset.schemas().values().stream()
                         .map(schema -> new SchemaSummary(schema.name(), schema.kind(), schema.versioned()))
                         .toList());

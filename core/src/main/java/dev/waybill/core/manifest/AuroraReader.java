@@ -10,16 +10,14 @@ import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Reads an Aurora location and its declared topology. */
 final class AuroraReader {
-    private static final Map<String, Engine> ENGINES = Value.choices(Engine.values(), Engine::label);
-    private static final Map<String, Topology.Role> ROLES =
-            Value.choices(Topology.Role.values(), role -> role.name().toLowerCase(Locale.ROOT));
+    private static final Map<String, Engine> ENGINES = Value.choices(Engine.values());
+    private static final Map<String, Topology.Role> ROLES = Value.choices(Topology.Role.values());
 
     private AuroraReader() {}
 

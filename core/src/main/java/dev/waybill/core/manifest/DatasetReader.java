@@ -16,18 +16,16 @@ import java.util.Collections;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Reads datasets. Which keys one takes depends on its location's type. */
 final class DatasetReader {
-    private static final Map<String, Naming> NAMINGS = Value.choices(Naming.values(), Naming::label);
-    private static final Map<String, DeleteMode> DELETE_MODES = Value.choices(DeleteMode.values(), Enum::name);
-    private static final Map<String, AnyStorage> ANY_STORAGES = Value.choices(AnyStorage.values(), AnyStorage::label);
-    private static final Map<String, Dataset.Format> FORMATS =
-            Value.choices(Dataset.Format.values(), format -> format.name().toLowerCase(Locale.ROOT));
+    private static final Map<String, Naming> NAMINGS = Value.choices(Naming.values());
+    private static final Map<String, DeleteMode> DELETE_MODES = Value.choices(DeleteMode.values());
+    private static final Map<String, AnyStorage> ANY_STORAGES = Value.choices(AnyStorage.values());
+    private static final Map<String, Dataset.Format> FORMATS = Value.choices(Dataset.Format.values());
 
     private final Section<Location> locations;
     private final Section<Schema> schemas;
@@ -59,8 +57,8 @@ final class DatasetReader {
                     fields.choice("naming", NAMINGS),
                     location instanceof Location.Snowflake ? Naming.UPPER_SNAKE : Naming.SNAKE_CASE);
             Map<String, Schema> listed = listedSchemas(fields);
-            List<Arn> readers = fields.list("directReadPrincipals", Form.ROLE_ARN, Arn::parse);
-            List<Arn> writers = fields.list("directWritePrincipals", Form.ROLE_ARN, Arn::parse);
+            List<Arn> readers = fields.roles("directReadPrincipals");
+            List<Arn> writers = fields.roles("directWritePrincipals");
             Dataset.TableSettings tables = tableSettings(fields, location);
             Dataset.Storage storage = storage(fields, location, id);
             if (location == null || (location instanceof Location.ObjectStore && storage == null)) {
@@ -99,7 +97,8 @@ final class DatasetReader {
                 item.problem(Text.quote(schema.name()) + " is listed twice. Keep one.");
             }
         }
-        return schemaMaps.computeIfAbsent(List.copyOf(listed.values()), unused -> Collections.unmodifiableMap(listed));
+        Map<String, Schema> own = Collections.unmodifiableMap(listed);
+        return requireNonNullElse(schemaMaps.putIfAbsent(List.copyOf(listed.values()), own), own);
     }
 
     private static Dataset.@Nullable TableSettings tableSettings(Fields fields, @Nullable Location location) {

@@ -2,7 +2,9 @@ package dev.waybill.core.manifest;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.waybill.protocol.Arn;
 import dev.waybill.protocol.Text;
+import java.net.URI;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
@@ -18,6 +20,8 @@ import org.jspecify.annotations.Nullable;
  * so each key is named once, where it is read. A key whose value is null counts as absent.
  */
 final class Fields implements AutoCloseable {
+    private static final Function<String, Arn> ARN = Arn::parse;
+
     private final Value owner;
     private final Map<String, Value> entries;
     private final Set<String> asked = new LinkedHashSet<>();
@@ -71,6 +75,16 @@ final class Fields implements AutoCloseable {
         return value == null ? null : value.parsed(form, parser);
     }
 
+    @Nullable
+    Arn arn(String key, Form form) {
+        return parsed(key, form, ARN);
+    }
+
+    @Nullable
+    URI baseUrl(String key) {
+        return parsed(key, Form.TEXT, WebUrls::base);
+    }
+
     <T> @Nullable T choice(String key, Map<String, T> choices) {
         Value value = optional(key);
         return value == null ? null : value.choice(choices);
@@ -102,6 +116,10 @@ final class Fields implements AutoCloseable {
             }
         }
         return List.copyOf(list);
+    }
+
+    List<Arn> roles(String key) {
+        return list(key, Form.ROLE_ARN, ARN);
     }
 
     Set<String> texts(String key) {

@@ -48,7 +48,7 @@ final class IdentityReader {
             if (hash != null) {
                 claim(entry, fields.at("apiKeySha256"), "API key", hash);
             }
-            Arn role = fields.parsed("awsRoleArn", Form.ROLE_ARN, Arn::parse);
+            Arn role = fields.arn("awsRoleArn", Form.ROLE_ARN);
             if (role != null) {
                 // STS names a role without its path, and an account has one role of a name, whatever its case.
                 String name = role.resource().substring(role.resource().lastIndexOf('/') + 1);

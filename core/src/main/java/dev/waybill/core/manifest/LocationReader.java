@@ -12,18 +12,18 @@ import dev.waybill.protocol.Credential;
 import dev.waybill.protocol.LocationType;
 import dev.waybill.protocol.Refusal;
 import java.net.URI;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.EnumMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Reads locations, and the executors that Snowflake locations name. */
-final class LocationReader {
-    private static final Map<String, LocationType> TYPES = Value.choices(LocationType.values(), LocationType::label);
+final class LocationReader implements Section.Reader<Location> {
+    private static final Map<String, LocationType> TYPES = Value.choices(LocationType.values());
 
     private final Section<Executor> executors;
 
@@ -38,12 +38,12 @@ final class LocationReader {
                     fields.text("warehouse", Form.NAME),
                     fields.text("role", Form.NAME),
                     fields.text("secretArn", Form.SECRET_ARN),
-                    fields.choice("workloadIdentity", Value.choices(Credential.Provider.values(), Enum::name)));
+                    fields.choice("workloadIdentity", Value.choices(Credential.Provider.values())));
         }
     }
 
-    @Nullable
-    Location read(Value entry) {
+    @Override
+    public @Nullable Location readEntry(Value entry) {
         try (Fields fields = entry.fields()) {
             LocationType type = fields.choice(fields.required("type"), TYPES);
             if (type == null) {
@@ -75,13 +75,13 @@ final class LocationReader {
     }
 
     private static @Nullable Location s3Tables(String id, Fields fields) {
-        Arn bucket = fields.parsed(fields.required("tableBucketArn"), Form.TABLE_BUCKET_ARN, Arn::parse);
+        Arn bucket = fields.arn(fields.required("tableBucketArn"), Form.TABLE_BUCKET_ARN);
         return bucket == null ? null : new Location.S3Tables(id, bucket);
     }
 
     private static @Nullable Location jdbc(String id, Fields fields) {
-        JdbcUrl url = fields.parsed(fields.required("url"), Form.JDBC_URL, JdbcSecrets::url);
-        JdbcUrl readUrl = fields.parsed("readUrl", Form.JDBC_URL, JdbcSecrets::url);
+        JdbcUrl url = jdbcUrl(fields, fields.required("url"));
+        JdbcUrl readUrl = jdbcUrl(fields, "readUrl");
         String driver = fields.requiredText("driver", Form.JAVA_CLASS);
         String secret = fields.text("secretArn", Form.SECRET_ARN);
         String readSecret = fields.text("readSecretArn", Form.SECRET_ARN);
@@ -103,21 +103,28 @@ final class LocationReader {
                         id, url, readUrl, driver, secret, readSecret, Collections.unmodifiableMap(properties));
     }
 
+    private static @Nullable JdbcUrl jdbcUrl(Fields fields, String key) {
+        return fields.parsed(key, Form.JDBC_URL, JdbcSecrets::url);
+    }
+
     private static @Nullable Location s3(String id, Fields fields) {
         Folders folders = Folders.read(fields, StoragePath.Scheme.S3, "s3://");
         String region = fields.requiredText("region", Form.REGION);
-        URI endpoint = fields.parsed("endpoint", Form.TEXT, WebUrls::base);
-        URI stsEndpoint = fields.parsed("stsEndpoint", Form.TEXT, WebUrls::base);
+        URI endpoint = fields.baseUrl("endpoint");
+        URI stsEndpoint = fields.baseUrl("stsEndpoint");
         // Other makers' stores spell a role's ARN in their own ways.
         Form roleForm = endpoint == null && stsEndpoint == null ? Form.ROLE_ARN : Form.ARN;
-        Arn role = fields.parsed(fields.required("roleArn"), roleForm, Arn::parse);
+        Arn role = fields.arn(fields.required("roleArn"), roleForm);
         String externalId = fields.text("externalId", Form.EXTERNAL_ID);
-        Arn key = fields.parsed("kmsKeyArn", Form.KEY_ARN, Arn::parse);
+        Arn key = fields.arn("kmsKeyArn", Form.KEY_ARN);
         boolean pathStyle = fields.flag("pathStyle", false);
-        Map<String, String> tags = Value.choices(Location.S3.SESSION_TAGS.toArray(String[]::new), tag -> tag);
-        List<String> sessionTags = fields.items("sessionTags").stream()
-                .flatMap(item -> Stream.ofNullable(item.choice(tags)))
-                .toList();
+        List<String> sessionTags = new ArrayList<>();
+        for (Value item : fields.items("sessionTags")) {
+            String tag = item.oneOf(Location.S3.SESSION_TAGS);
+            if (tag != null) {
+                sessionTags.add(tag);
+            }
+        }
         return folders == null || role == null
                 ? null
                 : new Location.S3(
@@ -131,7 +138,7 @@ final class LocationReader {
                         endpoint,
                         stsEndpoint,
                         pathStyle,
-                        sessionTags);
+                        List.copyOf(sessionTags));
     }
 
     private static @Nullable Location gcs(String id, Fields fields) {
@@ -159,7 +166,7 @@ final class LocationReader {
         Folders folders = Folders.read(fields, StoragePath.Scheme.AZURE, "abfss://");
         boolean hierarchical = fields.flag(fields.required("hierarchical"), false);
         String tenantId = fields.text("tenantId", Form.TOKEN);
-        URI endpoint = fields.parsed("endpoint", Form.TEXT, WebUrls::base);
+        URI endpoint = fields.baseUrl("endpoint");
         return folders == null
                 ? null
                 : new Location.Azure(id, folders.uri, folders.allowed, hierarchical, tenantId, endpoint);

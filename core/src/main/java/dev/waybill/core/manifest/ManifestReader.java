@@ -29,6 +29,9 @@ final class ManifestReader {
     private @Nullable Value environment;
 
     ManifestReader(List<ManifestFile> files) {
+        for (String key : MAPPINGS) {
+            sections.put(key, new ArrayList<>());
+        }
         List<Value> documents = parse(files);
         boolean hasVersion = false;
         for (int index = 0; index < documents.size(); index++) {
@@ -73,9 +76,8 @@ final class ManifestReader {
         top.text("version", Form.VERSION);
         for (String key : MAPPINGS) {
             Value section = top.optional(key);
-            List<Value> entries = sections.computeIfAbsent(key, unused -> new ArrayList<>());
             if (section != null) {
-                entries.addAll(section.entries());
+                entries(key).addAll(section.entries());
             }
         }
         grants.addAll(top.items("grants"));
@@ -88,7 +90,7 @@ final class ManifestReader {
     Registry registry(String revision) {
         Environment settings = environment == null ? null : environment(environment);
         Section<Executor> executors = Section.of(section("executors"), Form.ID, LocationReader::executor);
-        Section<Location> locations = Section.of(section("locations"), Form.ID, new LocationReader(executors)::read);
+        Section<Location> locations = Section.of(section("locations"), Form.ID, new LocationReader(executors));
         SchemaReader schemas = new SchemaReader(section("schemas"));
         Section<Dataset> datasets =
                 new DatasetReader(locations, schemas.read(), new PhysicalNames(schemas)).read(section("datasets"));
@@ -122,7 +124,7 @@ final class ManifestReader {
             Duration resolutionTtl = duration(fields, "resolutionTtl", "1s", "168h");
             // What STS accepts. It refuses anything else rather than trim it.
             Duration credentialTtl = duration(fields, "credentialTtl", "15m", "12h");
-            URI publicUrl = fields.parsed("publicUrl", Form.TEXT, WebUrls::base);
+            URI publicUrl = fields.baseUrl("publicUrl");
             return new Environment(
                     id,
                     requireNonNullElse(resolutionTtl, Environment.DEFAULT_RESOLUTION_TTL),

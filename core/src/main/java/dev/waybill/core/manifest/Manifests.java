@@ -10,12 +10,11 @@ import java.nio.file.AccessDeniedException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
-import java.security.MessageDigest;
-import java.security.NoSuchAlgorithmException;
 import java.util.ArrayList;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.stream.Stream;
+import org.apache.commons.codec.digest.Blake3;
 
 /** Reads manifests. Each method throws a {@link ManifestException} if the manifest cannot be read or is wrong. */
 public final class Manifests {
@@ -124,18 +123,16 @@ public final class Manifests {
         return new ManifestException(path.toString(), 0, cause);
     }
 
-    /** Names play no part, so every server that has the same content reports the same revision. */
+    /**
+     * Names play no part, so every server that has the same content reports the same revision. The JDK's own digests
+     * would first set up its security providers, which takes longer than checking a small manifest.
+     */
     private static String revision(List<ManifestFile> files) {
-        try {
-            MessageDigest digest = MessageDigest.getInstance("SHA-256");
-            for (ManifestFile file : files) {
-                digest.update(
-                        ByteBuffer.allocate(4).putInt(file.content().length).array());
-                digest.update(file.content());
-            }
-            return HexFormat.of().formatHex(digest.digest(), 0, 6);
-        } catch (NoSuchAlgorithmException impossible) {
-            throw new AssertionError(impossible);
+        Blake3 digest = Blake3.initHash();
+        for (ManifestFile file : files) {
+            digest.update(ByteBuffer.allocate(4).putInt(file.content().length).array());
+            digest.update(file.content());
         }
+        return HexFormat.of().formatHex(digest.doFinalize(6));
     }
 }

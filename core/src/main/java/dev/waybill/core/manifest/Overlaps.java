@@ -11,7 +11,7 @@ import dev.waybill.core.registry.StoragePath;
 import dev.waybill.protocol.Text;
 import java.util.ArrayList;
 import java.util.Collection;
-import java.util.Comparator;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
@@ -21,7 +21,13 @@ import java.util.Map;
 final class Overlaps {
     private record Owner(Dataset dataset, Schema schema) {}
 
-    private record Root(String sortKey, StoragePath path, Dataset dataset) {}
+    /** A folder sorts directly before everything inside it. */
+    private record Root(StoragePath path, Dataset dataset) implements Comparable<Root> {
+        @Override
+        public int compareTo(Root other) {
+            return path.compareTo(other.path);
+        }
+    }
 
     private final Map<String, Value> entries;
 
@@ -34,8 +40,7 @@ final class Overlaps {
         List<Root> roots = new ArrayList<>();
         for (Dataset dataset : datasets) {
             if (dataset.storage() != null) {
-                StoragePath root = dataset.storage().root();
-                roots.add(new Root(root.toString(), root, dataset));
+                roots.add(new Root(dataset.storage().root(), dataset));
                 checkTables(List.of(dataset));
             } else if (!dataset.schemas().isEmpty()) {
                 byNamespace
@@ -43,7 +48,9 @@ final class Overlaps {
                         .add(dataset);
             }
         }
-        byNamespace.values().forEach(this::checkTables);
+        for (List<Dataset> neighbours : byNamespace.values()) {
+            checkTables(neighbours);
+        }
         checkRoots(roots);
     }
 
@@ -102,8 +109,7 @@ final class Overlaps {
     }
 
     private void checkRoots(List<Root> roots) {
-        // A folder sorts directly before everything inside it.
-        roots.sort(Comparator.comparing(Root::sortKey));
+        Collections.sort(roots);
         Root outer = null;
         for (Root root : roots) {
             if (outer != null && outer.path().contains(root.path())) {

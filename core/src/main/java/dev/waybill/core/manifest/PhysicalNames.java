@@ -30,11 +30,13 @@ final class PhysicalNames {
 
     PhysicalNames(SchemaReader schemas) {
         this.schemas = schemas;
+        for (NameRules rules : NameRules.values()) {
+            checked.put(rules, Collections.newSetFromMap(new IdentityHashMap<>()));
+        }
     }
 
     void check(Dataset dataset, NameRules rules) {
-        Set<Schema.Layout> layouts =
-                checked.computeIfAbsent(rules, unused -> Collections.newSetFromMap(new IdentityHashMap<>()));
+        Set<Schema.Layout> layouts = requireNonNull(checked.get(rules));
         for (Schema schema : dataset.schemas().values()) {
             if (schema.kind().deployed() && layouts.add(dataset.layout(schema))) {
                 check(schema, dataset.layout(schema), rules);
@@ -53,7 +55,8 @@ final class PhysicalNames {
     }
 
     private void checkMembers(Scope scope, String prefix, Map<String, Member> members, Map<String, Property> declared) {
-        members.forEach((name, member) -> {
+        for (String name : members.keySet()) {
+            Member member = members.get(name);
             Property property = declared.get(name);
             if (member instanceof Member.Group group) {
                 checkMembers(scope, prefix + name + ".", group.members(), propertiesOf(property));
@@ -65,7 +68,7 @@ final class PhysicalNames {
                     checkNested(scope, prefix + name, column.structure(), property.type());
                 }
             }
-        });
+        }
     }
 
     private void checkNested(Scope outer, String path, Structure structure, PropertyType type) {
@@ -75,11 +78,12 @@ final class PhysicalNames {
             checkNested(outer, path, map.value(), declared.value());
         } else if (structure instanceof Structure.Struct struct && type instanceof PropertyType.Struct declared) {
             Scope keys = new Scope(outer.rules, Use.FIELD, outer.schema);
-            struct.fields().forEach((name, field) -> {
+            for (String name : struct.fields().keySet()) {
+                Structure.Field field = struct.fields().get(name);
                 Property property = requireNonNull(declared.properties().get(name));
                 keys.claim(field.name(), path + "." + name, property);
                 checkNested(keys, path + "." + name, field.structure(), property.type());
-            });
+            }
         }
     }
 

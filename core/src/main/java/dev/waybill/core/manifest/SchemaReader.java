@@ -17,23 +17,21 @@ import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
-import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Reads schemas. A struct that names a schema shares its properties, so that one is read first. */
-final class SchemaReader {
+final class SchemaReader implements Section.Reader<Schema> {
     static final int DEEPEST = 32;
 
     private static final int MOST_FIELDS = 100_000;
     private static final int FIELD_SIZE = 32;
-    private static final Map<String, SchemaKind> KINDS = Value.choices(SchemaKind.values(), SchemaKind::label);
+    private static final Map<String, SchemaKind> KINDS = Value.choices(SchemaKind.values());
     private static final Set<String> OWN_MEMBERS = Set.of("id", "version", Columns.TOMBSTONE);
     private static final Map<String, PropertyType> SIMPLE_TYPES = simpleTypes();
-    private static final Map<String, String> TYPE_NAMES = typeNames();
+    private static final List<String> TYPE_NAMES = typeNames();
 
     /**
      * Something read, and what it amounts to with every shared struct written out.
@@ -47,7 +45,7 @@ final class SchemaReader {
     }
 
     private final Map<String, Value> entries;
-    private final Map<String, Optional<Measured<Schema>>> finished = new HashMap<>();
+    private final Map<String, @Nullable Measured<Schema>> finished = new HashMap<>();
     private final Set<String> unfinished = new LinkedHashSet<>();
     private final IdentityHashMap<Property, Value> places = new IdentityHashMap<>();
     private final Allowance sharing = new Allowance();
@@ -57,10 +55,13 @@ final class SchemaReader {
     }
 
     Section<Schema> read() {
-        return Section.of(
-                entries,
-                Form.NAME,
-                entry -> schema(entry, 0).map(Measured::value).orElse(null));
+        return Section.of(entries, Form.NAME, this);
+    }
+
+    @Override
+    public @Nullable Schema readEntry(Value entry) {
+        Measured<Schema> schema = schema(entry, 0);
+        return schema == null ? null : schema.value();
     }
 
     /** Where a schema is declared. */
@@ -74,15 +75,13 @@ final class SchemaReader {
         return places.get(property);
     }
 
-    private Optional<Measured<Schema>> schema(Value entry, int depth) {
-        Optional<Measured<Schema>> known = finished.get(entry.key());
-        if (known == null) {
+    private @Nullable Measured<Schema> schema(Value entry, int depth) {
+        if (!finished.containsKey(entry.key())) {
             unfinished.add(entry.key());
-            known = Optional.ofNullable(readSchema(entry, depth));
+            finished.put(entry.key(), readSchema(entry, depth));
             unfinished.remove(entry.key());
-            finished.put(entry.key(), known);
         }
-        return known;
+        return finished.get(entry.key());
     }
 
     private @Nullable Measured<Schema> readSchema(Value entry, int depth) {
@@ -94,12 +93,12 @@ final class SchemaReader {
             if (versioned && kind != null && kind != SchemaKind.OBJECT) {
                 fields.at("versioned").problem("Only an object has a history. Remove this, or use 'kind: object'.");
             }
-            properties.value().forEach((name, property) -> {
+            for (String name : properties.value().keySet()) {
                 if (kind == SchemaKind.OBJECT && OWN_MEMBERS.contains(name)) {
-                    requireNonNull(placeOf(property))
+                    requireNonNull(placeOf(properties.value().get(name)))
                             .problem("Every object has the member '" + name + "' already. Remove or rename this one.");
                 }
-            });
+            }
             if (properties.fields() > MOST_FIELDS) {
                 entry.problem("With its structs written out, this has more than 100,000 fields. Split it.");
                 return null;
@@ -138,7 +137,7 @@ final class SchemaReader {
     /** An array's element and a map's value are read as properties that are not named, and so have no column. */
     private @Nullable Measured<Property> property(Value value, int depth, boolean named) {
         if (!value.is(Node.Kind.MAPPING)) {
-            String name = value.choice(TYPE_NAMES);
+            String name = value.oneOf(TYPE_NAMES);
             PropertyType type = SIMPLE_TYPES.get(name);
             if (name != null && type == null) {
                 value.problem("This type needs more than its name. Write it as {type: " + name + ", ...}.");
@@ -155,7 +154,8 @@ final class SchemaReader {
     }
 
     private @Nullable Measured<PropertyType> type(Fields fields, int depth) {
-        String name = fields.choice(fields.required("type"), TYPE_NAMES);
+        Value written = fields.optional(fields.required("type"));
+        String name = written == null ? null : written.oneOf(TYPE_NAMES);
         PropertyType simple = SIMPLE_TYPES.get(name);
         if (simple != null) {
             return new Measured<>(simple, 0, 0, 0);
@@ -201,7 +201,7 @@ final class SchemaReader {
             fields.at("schema").problem("This struct contains itself: " + circle + ". Use a ref to break the cycle.");
             return null;
         }
-        Measured<Schema> shared = schema(target, depth).orElse(null);
+        Measured<Schema> shared = schema(target, depth);
         if (shared == null || sharing.isSpent() || tooDeep(fields, depth + shared.depth())) {
             return null;
         }
@@ -228,9 +228,9 @@ final class SchemaReader {
         return types;
     }
 
-    private static Map<String, String> typeNames() {
+    private static List<String> typeNames() {
         List<String> names = new ArrayList<>(SIMPLE_TYPES.keySet());
         names.addAll(List.of("array", "set", "map", "ref", "struct"));
-        return Value.choices(names.toArray(new String[0]), Function.identity());
+        return List.copyOf(names);
     }
 }

@@ -3,7 +3,6 @@ package dev.waybill.core.manifest;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Set;
-import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -13,11 +12,17 @@ import org.jspecify.annotations.Nullable;
  * @param read the entries that could be read, in order
  */
 record Section<T>(Set<String> ids, Map<String, T> read) {
-    static <T> Section<T> of(Map<String, Value> entries, Form idForm, Function<Value, @Nullable T> reader) {
+    interface Reader<T> {
+        /** Null if the entry is too wrong to read. */
+        @Nullable
+        T readEntry(Value entry);
+    }
+
+    static <T> Section<T> of(Map<String, Value> entries, Form idForm, Reader<T> reader) {
         Map<String, T> read = new LinkedHashMap<>();
         for (Value entry : entries.values()) {
             entry.checkKey(idForm);
-            T value = reader.apply(entry);
+            T value = reader.readEntry(entry);
             if (value != null) {
                 read.put(entry.key(), value);
             }

@@ -1,5 +1,6 @@
 package dev.waybill.core.manifest;
 
+import dev.waybill.protocol.Labelled;
 import dev.waybill.protocol.Refusal;
 import dev.waybill.protocol.Text;
 import java.util.ArrayList;
@@ -109,21 +110,27 @@ final class Value {
         }
     }
 
-    <T> @Nullable T choice(Map<String, T> choices) {
+    @Nullable
+    String oneOf(Collection<String> words) {
         String text = text(Form.TEXT);
-        T choice = text == null ? null : choices.get(text);
-        if (text != null && choice == null) {
-            problem(Text.quote(text) + " is not one of " + String.join(", ", choices.keySet()) + "."
-                    + suggestion(text, choices.keySet(), ""));
+        if (text != null && !words.contains(text)) {
+            problem(Text.quote(text) + " is not one of " + String.join(", ", words) + "."
+                    + suggestion(text, words, ""));
+            return null;
         }
-        return choice;
+        return text;
+    }
+
+    <T> @Nullable T choice(Map<String, T> choices) {
+        String word = oneOf(choices.keySet());
+        return word == null ? null : choices.get(word);
     }
 
     /** The constants by their spelling in manifests, for {@link #choice}. */
-    static <T> Map<String, T> choices(T[] constants, Function<T, String> label) {
+    static <T extends Enum<T>> Map<String, T> choices(T[] constants) {
         Map<String, T> choices = new LinkedHashMap<>();
         for (T constant : constants) {
-            choices.put(label.apply(constant), constant);
+            choices.put(constant instanceof Labelled labelled ? labelled.label() : constant.name(), constant);
         }
         return choices;
     }

@@ -3,7 +3,9 @@ package dev.waybill.core.registry;
 import dev.waybill.protocol.AnyStorage;
 import dev.waybill.protocol.Arn;
 import dev.waybill.protocol.DeleteMode;
+import dev.waybill.protocol.Labelled;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -30,9 +32,14 @@ public record Dataset(
 
     public record Storage(Format format, StoragePath root) {}
 
-    public enum Format {
+    public enum Format implements Labelled {
         FILES,
-        ICEBERG
+        ICEBERG;
+
+        @Override
+        public String label() {
+            return name().toLowerCase(Locale.ROOT);
+        }
     }
 
     /** The physical names of one of this dataset's schemas. */

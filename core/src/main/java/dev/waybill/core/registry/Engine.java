@@ -1,7 +1,9 @@
 package dev.waybill.core.registry;
 
+import dev.waybill.protocol.Labelled;
+
 /** The database engine of an Aurora cluster. */
-public enum Engine {
+public enum Engine implements Labelled {
     POSTGRESQL("postgresql", 5432, "org.postgresql.Driver"),
     MYSQL("mysql", 3306, "com.mysql.cj.jdbc.Driver");
 
@@ -20,6 +22,7 @@ public enum Engine {
     }
 
     /** The spelling in manifests and JDBC URLs. */
+    @Override
     public String label() {
         return label;
     }

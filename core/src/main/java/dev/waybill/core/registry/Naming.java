@@ -1,9 +1,10 @@
 package dev.waybill.core.registry;
 
+import dev.waybill.protocol.Labelled;
 import java.util.Locale;
 
 /** How a dataset turns logical names into physical ones. */
-public enum Naming {
+public enum Naming implements Labelled {
     SNAKE_CASE("snake_case"),
     UPPER_SNAKE("UPPER_SNAKE"),
     AS_IS("as-is");
@@ -14,7 +15,7 @@ public enum Naming {
         this.label = label;
     }
 
-    /** The spelling in manifests. */
+    @Override
     public String label() {
         return label;
     }
@@ -33,7 +34,7 @@ public enum Naming {
     }
 
     private static String joinWords(String name) {
-        int[] points = name.codePoints().toArray();
+        int[] points = codePoints(name);
         StringBuilder joined = new StringBuilder();
         int at = 0;
         for (; at < points.length && points[at] == '_'; at++) {
@@ -49,6 +50,16 @@ public enum Naming {
             }
         }
         return joined.toString();
+    }
+
+    /** Without a stream, which a cold start would load for this alone. */
+    private static int[] codePoints(String name) {
+        int[] points = new int[name.codePointCount(0, name.length())];
+        for (int index = 0, at = 0; index < points.length; index++) {
+            points[index] = name.codePointAt(at);
+            at += Character.charCount(points[index]);
+        }
+        return points;
     }
 
     private static boolean startsWord(int[] points, int at) {

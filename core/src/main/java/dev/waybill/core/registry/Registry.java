@@ -2,10 +2,10 @@ package dev.waybill.core.registry;
 
 import java.util.Collection;
 import java.util.Collections;
-import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /** One revision of the manifest, checked and indexed. A reload builds a new one and swaps it in whole. */
@@ -40,15 +40,16 @@ public final class Registry {
         this.environment = environment;
         this.executors = Collections.unmodifiableMap(executors);
         this.locations = Collections.unmodifiableMap(locations);
-        this.datasets =
-                datasets.stream().sorted(Comparator.comparing(Dataset::id)).toList();
         this.policy = policy;
+        Map<String, Dataset> sorted = new TreeMap<>();
         for (Dataset dataset : datasets) {
+            sorted.put(dataset.id(), dataset);
             datasetsByName.put(dataset.id(), dataset);
             if (dataset.alias() != null) {
                 datasetsByName.put(dataset.alias(), dataset);
             }
         }
+        this.datasets = List.copyOf(sorted.values());
     }
 
     public String revision() {

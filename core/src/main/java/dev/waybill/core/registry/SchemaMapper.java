@@ -42,7 +42,9 @@ record SchemaMapper(Naming naming, @Nullable AnyStorage anyStorage) {
 
     private Map<String, Member> members(String prefix, Map<String, Property> properties) {
         Map<String, Member> members = new LinkedHashMap<>();
-        properties.forEach((name, property) -> members.put(name, member(prefix, name, property)));
+        for (String name : properties.keySet()) {
+            members.put(name, member(prefix, name, properties.get(name)));
+        }
         return Collections.unmodifiableMap(members);
     }
 
@@ -75,8 +77,10 @@ record SchemaMapper(Naming naming, @Nullable AnyStorage anyStorage) {
 
     private Structure struct(Map<String, Property> properties) {
         Map<String, Structure.Field> fields = new LinkedHashMap<>();
-        properties.forEach((name, property) ->
-                fields.put(name, new Structure.Field(physical(name, property.column()), structure(property.type()))));
+        for (String name : properties.keySet()) {
+            Property property = properties.get(name);
+            fields.put(name, new Structure.Field(physical(name, property.column()), structure(property.type())));
+        }
         return new Structure.Struct(Collections.unmodifiableMap(fields));
     }
 

@@ -1,15 +1,10 @@
 package dev.waybill.core.registry;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.waybill.protocol.Refusal;
 import dev.waybill.protocol.Text;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.regex.Pattern;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -29,16 +24,13 @@ public record StoragePath(Scheme scheme, String authority, List<String> segments
         AZURE("abfss", "[a-z0-9][a-z0-9-]{1,61}[a-z0-9]@[a-z0-9]{3,24}\\.[a-z0-9.-]+");
 
         private final String label;
-        private final String authority;
+        private final Pattern authority;
 
         Scheme(String label, String authority) {
             this.label = label;
-            this.authority = authority;
+            this.authority = Pattern.compile(authority);
         }
     }
-
-    private static final Map<Scheme, Pattern> AUTHORITIES = Stream.of(Scheme.values())
-            .collect(Collectors.toMap(scheme -> scheme, scheme -> Pattern.compile(scheme.authority)));
 
     public StoragePath {
         segments = List.copyOf(segments);
@@ -67,7 +59,7 @@ public record StoragePath(Scheme scheme, String authority, List<String> segments
         };
         int slash = text.indexOf('/', mark + 3);
         String authority = text.substring(mark + 3, slash < 0 ? text.length() : slash);
-        if (!requireNonNull(AUTHORITIES.get(scheme)).matcher(authority).matches()) {
+        if (!scheme.authority.matcher(authority).matches()) {
             throw Refusal.invalid(
                     scheme == Scheme.AZURE
                             ? "An Azure location must start abfss://<container>@<account>.dfs.core.windows.net/."
@@ -84,7 +76,9 @@ public record StoragePath(Scheme scheme, String authority, List<String> segments
         }
         String open = relative.endsWith("/") ? relative.substring(0, relative.length() - 1) : relative;
         List<String> segments = List.of(open.split("/", -1));
-        segments.forEach(StoragePath::check);
+        for (String segment : segments) {
+            check(segment);
+        }
         return segments;
     }
 

@@ -1,6 +1,8 @@
 package dev.waybill.core.registry;
 
+import dev.waybill.protocol.Labelled;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -16,9 +18,14 @@ public record Topology(
         @Nullable String bastionInstanceId,
         List<Instance> instances,
         List<VpcEndpoint> vpcEndpoints) {
-    public enum Role {
+    public enum Role implements Labelled {
         WRITER,
-        READER
+        READER;
+
+        @Override
+        public String label() {
+            return name().toLowerCase(Locale.ROOT);
+        }
     }
 
     public record Instance(String host, Role role, boolean available, Map<String, String> tags) {}

@@ -60,7 +60,7 @@ final class AuroraResolver {
         if (draft.request().replicaTag() != null) {
             draft.notice(Notice.REPLICA_TAG_IGNORED, "Writes go to the writer, so the replica tag was ignored.");
         }
-        draft.because(() -> "A write goes to the cluster's writer endpoint.");
+        draft.because("A write goes to the cluster's writer endpoint.");
         return topology.writerEndpoint();
     }
 
@@ -93,7 +93,7 @@ final class AuroraResolver {
                     Notice.NO_READER,
                     "The cluster has no available reader, so its reader endpoint leads to the writer.");
         }
-        draft.because(() -> "A read with no tagged reader to go to uses the cluster's reader endpoint.");
+        draft.because("A read with no tagged reader to go to uses the cluster's reader endpoint.");
         return topology.readerEndpoint();
     }
 
@@ -148,7 +148,7 @@ final class AuroraResolver {
     }
 
     private static Route route(Draft draft, Reachability reachability, String host, String reason) {
-        draft.because(() -> reason);
+        draft.because(reason);
         return new Route(reachability, host);
     }
 }

@@ -62,6 +62,13 @@ final class Draft {
     }
 
     /** Records why something was chosen. The sentence is built only if the request asks for it. */
+    void because(String reason) {
+        if (request.explain()) {
+            reasons.add(reason);
+        }
+    }
+
+    /** For a reason that takes work to word. */
     void because(Supplier<String> reason) {
         if (request.explain()) {
             reasons.add(reason.get());

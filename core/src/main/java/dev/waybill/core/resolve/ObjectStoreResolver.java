@@ -19,7 +19,7 @@ final class ObjectStoreResolver {
         Map<String, String> properties = new LinkedHashMap<>();
         return switch (storage.format()) {
             case FILES -> {
-                draft.because(() -> "The Vendor mints short-lived credentials for the folders that the caller holds.");
+                draft.because("The Vendor mints short-lived credentials for the folders that the caller holds.");
                 if (store instanceof Location.S3 bucket) {
                     describe(bucket, properties);
                 }
@@ -28,8 +28,7 @@ final class ObjectStoreResolver {
                         new Credential.Vended(publicUrl + "/v1/credentials"));
             }
             case ICEBERG -> {
-                draft.because(
-                        () -> "Waybill's Iceberg catalog mints short-lived credentials with each table it loads.");
+                draft.because("Waybill's Iceberg catalog mints short-lived credentials with each table it loads.");
                 String uri = publicUrl + "/iceberg";
                 properties.put("type", "rest");
                 properties.put("uri", uri);

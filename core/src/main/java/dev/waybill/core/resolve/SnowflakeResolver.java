@@ -36,7 +36,7 @@ final class SnowflakeResolver {
                 + "&schema=" + Text.urlEncode(namespace)
                 + "&warehouse=" + Text.urlEncode(warehouse)
                 + (role == null ? "" : "&role=" + Text.urlEncode(role));
-        draft.because(() -> "Snowflake is reached over the internet, from anywhere.");
+        draft.because("Snowflake is reached over the internet, from anywhere.");
         return new Draft.Way(
                 new Target.Jdbc(url, DRIVER, new Endpoint(account.host(), 443), Reachability.DIRECT, null), credential);
     }
@@ -61,7 +61,7 @@ final class SnowflakeResolver {
 
     private static Credential credential(Draft draft, Executor own) {
         if (draft.request().acceptsWif() && own.workloadIdentity() != null) {
-            draft.because(() -> "The caller accepts workload identity, and the location's executor declares it.");
+            draft.because("The caller accepts workload identity, and the location's executor declares it.");
             return new Credential.WorkloadIdentity(own.workloadIdentity());
         }
         if (own.secretArn() == null) {
