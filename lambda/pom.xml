@@ -82,16 +82,36 @@
       </plugin>
       <plugin>
         <artifactId>maven-assembly-plugin</artifactId>
+        <configuration>
+          <appendAssemblyId>false</appendAssemblyId>
+          <attach>false</attach>
+        </configuration>
         <executions>
           <execution>
+            <id>jar</id>
+            <phase>package</phase>
+            <goals>
+              <goal>single</goal>
+            </goals>
+            <configuration>
+              <finalName>waybill</finalName>
+              <descriptors>
+                <descriptor>src/assembly/jar.xml</descriptor>
+              </descriptors>
+              <!-- A start then inflates nothing. -->
+              <archiverConfig>
+                <compress>false</compress>
+              </archiverConfig>
+            </configuration>
+          </execution>
+          <execution>
+            <id>function</id>
             <phase>package</phase>
             <goals>
               <goal>single</goal>
             </goals>
             <configuration>
               <finalName>waybill-lambda</finalName>
-              <appendAssemblyId>false</appendAssemblyId>
-              <attach>false</attach>
               <descriptors>
                 <descriptor>src/assembly/function.xml</descriptor>
               </descriptors>

@@ -5,31 +5,30 @@
     <format>zip</format>
   </formats>
   <includeBaseDirectory>false</includeBaseDirectory>
-  <dependencySets>
-    <!-- Lambda looks in the root first, so a start with a bundled manifest opens and inflates no jar. -->
-    <dependencySet>
+  <fileSets>
+    <fileSet>
+      <directory>${project.build.outputDirectory}</directory>
+      <outputDirectory/>
       <includes>
-        <include>dev.waybill:*</include>
-        <include>com.fasterxml.jackson.core:jackson-core</include>
-        <include>org.snakeyaml:*</include>
-        <include>org.crac:*</include>
+        <include>dev/waybill/lambda/*Handler.class</include>
+        <include>dev/waybill/lambda/FunctionLoader.class</include>
       </includes>
-      <unpack>true</unpack>
-      <unpackOptions>
-        <excludes>
-          <exclude>**/module-info.class</exclude>
-          <exclude>META-INF/MANIFEST.MF</exclude>
-          <exclude>META-INF/maven/**</exclude>
-          <exclude>META-INF/versions/**</exclude>
-        </excludes>
-      </unpackOptions>
       <directoryMode>0755</directoryMode>
       <fileMode>0644</fileMode>
-    </dependencySet>
+    </fileSet>
+  </fileSets>
+  <files>
+    <file>
+      <source>${project.build.directory}/waybill.jar</source>
+      <fileMode>0644</fileMode>
+    </file>
+  </files>
+  <dependencySets>
     <dependencySet>
       <excludes>
         <exclude>dev.waybill:*</exclude>
         <exclude>com.fasterxml.jackson.core:jackson-core</exclude>
+        <exclude>commons-codec:*</exclude>
         <exclude>org.snakeyaml:*</exclude>
         <exclude>org.crac:*</exclude>
       </excludes>

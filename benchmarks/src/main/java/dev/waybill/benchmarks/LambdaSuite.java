@@ -97,7 +97,7 @@ final class LambdaSuite implements Suite {
             throws IOException {
         List<Double> ours = new ArrayList<>();
         List<Double> baseline = new ArrayList<>();
-        for (int round = 0; round < (run.quick() ? 5 : 15); round++) {
+        for (int round = 0; round < (run.quick() ? 5 : 51); round++) {
             ours.add(startMilliseconds(locator));
             baseline.add(startMilliseconds(empty));
         }

@@ -16,9 +16,13 @@ import java.util.HashMap;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Stream;
+import java.util.zip.ZipEntry;
+import java.util.zip.ZipFile;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** The zip as it ships, under AWS's own runtime interface client. */
 class FunctionIT {
@@ -89,11 +93,31 @@ class FunctionIT {
         }
     }
 
+    /** Opening the jars in lib would add to every cold start. */
+    @ParameterizedTest
+    @ValueSource(strings = {"waybill.yaml", "small.json"})
+    void answersFromABundledManifestWithoutTheOtherLibraries(String manifest) throws IOException {
+        Files.writeString(root.resolve("small.json"), """
+                {"version": 1, "environment": {"id": "dev"}, "datasets": {"pets": {"location": "here"}},
+                 "locations": {"here": {"type": "jdbc", "url": "jdbc:h2:mem:", "driver": "org.h2.Driver"}}}
+                """);
+        Map<String, String> variables = Map.of("WAYBILL_MANIFEST", manifest, "JAVA_TOOL_OPTIONS", "-verbose:class");
+        try (LambdaRuntime locator = new LambdaRuntime(root, LOCATOR, variables)) {
+            assertThat(locator.invoke(PETS)).asString(UTF_8).contains("RESOLVED");
+            assertThat(locator.process().output().lines().filter(line -> line.contains(root.toString())))
+                    .isNotEmpty()
+                    .allMatch(line -> line.contains(" dev.waybill.lambda."));
+        }
+    }
+
     @Test
     void holdsNoCodeThatCouldVendOrReadASecret() throws IOException {
-        try (Stream<Path> files = Files.walk(root)) {
-            assertThat(files.map(file -> root.relativize(file).toString()))
-                    .contains("dev/waybill/core")
+        try (Stream<Path> files = Files.walk(root);
+                ZipFile jar = new ZipFile(root.resolve("waybill.jar").toFile())) {
+            assertThat(Stream.concat(
+                            files.map(file -> root.relativize(file).toString()),
+                            jar.stream().map(ZipEntry::getName)))
+                    .contains("dev/waybill/core/resolve/Resolver.class")
                     .anyMatch(name -> name.startsWith("lib/auth-"))
                     .noneMatch(name -> name.matches("(dev/waybill/vend|lib/(sts|secretsmanager|netty|apache)).*"));
         }

@@ -40,7 +40,7 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-class HandlersTest {
+class FunctionsTest {
     private static final byte[] PETS =
             ResolveRequest.builder("dev", "pets", "test").build().toJson();
 
@@ -51,7 +51,7 @@ class HandlersTest {
     Path root;
 
     private Map<String, String> bundled;
-    private AdminHandler admin;
+    private AdminFunction admin;
     private SignedGateway gateway;
 
     @BeforeEach
@@ -68,7 +68,7 @@ class HandlersTest {
                   ds-variant: {location: tables, anyStorage: variant, deleteMode: COPY_ON_WRITE, schemas: [petstore.Pet]}
                 """);
         bundled = Map.of("LAMBDA_TASK_ROOT", root.toString());
-        admin = new AdminHandler(bundled, clock);
+        admin = new AdminFunction(bundled, clock);
         gateway = new SignedGateway("testing-dummy", event -> invoke(admin, event));
     }
 
@@ -77,11 +77,11 @@ class HandlersTest {
         gateway.close();
     }
 
-    private LocatorHandler locator(Map<String, String> environment) {
-        return new LocatorHandler(environment, clock, new PrintStream(log));
+    private LocatorFunction locator(Map<String, String> environment) {
+        return new LocatorFunction(environment, clock, new PrintStream(log));
     }
 
-    private LocatorHandler throughGateway() {
+    private LocatorFunction throughGateway() {
         return locator(Map.of("WAYBILL_REGISTRY_URL", gateway.graphqlUrl()));
     }
 
@@ -97,8 +97,8 @@ class HandlersTest {
 
     @Test
     void anyRequestGetsTheSameAnswerFromTheManifestAndThroughGraphql() {
-        LocatorHandler direct = locator(bundled);
-        LocatorHandler remote = throughGateway();
+        LocatorFunction direct = locator(bundled);
+        LocatorFunction remote = throughGateway();
         List<String> datasets = new ArrayList<>(List.of("pets", "mart", "events", "none", "x".repeat(2000)));
         Manifests.read(root.resolve("waybill.yaml")).datasets().forEach(dataset -> datasets.add(dataset.id()));
         Random random = new Random(3);
@@ -143,7 +143,7 @@ class HandlersTest {
 
     @Test
     void oneQueryServesUntilItAgesOrTheFunctionIsRestored() {
-        LocatorHandler locator = throughGateway();
+        LocatorFunction locator = throughGateway();
         locator.beforeCheckpoint(null);
         assertThat(gateway.requests()).isZero();
         assertThat(log.size()).isZero();
@@ -168,7 +168,7 @@ class HandlersTest {
             200 | {"errors":[{"message":"skew"}]} | INTERNAL    | skew
             """)
     void aFailingGatewayIsAnErrorAnswerThatIsNotKept(int status, String body, ErrorKind kind, String cause) {
-        LocatorHandler locator = throughGateway();
+        LocatorFunction locator = throughGateway();
         gateway.failWith(status, body);
         Refusal refusal = Answers.refusal(invoke(locator, PETS));
         assertThat(refusal.kind()).isEqualTo(kind);
@@ -194,7 +194,7 @@ class HandlersTest {
 
     @Test
     void everyInvocationLogsOneLineAndNoClaimedIdentity() {
-        LocatorHandler locator = locator(bundled);
+        LocatorFunction locator = locator(bundled);
         invoke(locator, """
                 {"operation": "ResolveDataset", "environmentId": "dev", "datasetId": "pets",
                  "applicationName": "night\\nly", "caller": "admin"}""".getBytes(UTF_8));
@@ -213,7 +213,7 @@ class HandlersTest {
     void aManifestOnS3IsFollowedAndOutlivesABrokenUpdateButNotARestore() throws IOException {
         try (OneObject bucket = new OneObject()) {
             System.setProperty("aws.endpointUrlS3", bucket.url().toString());
-            LocatorHandler locator = locator(Map.of("WAYBILL_MANIFEST", "s3://config/waybill.yaml"));
+            LocatorFunction locator = locator(Map.of("WAYBILL_MANIFEST", "s3://config/waybill.yaml"));
             assertThat(bucket.requests()).isZero();
             bucket.content = Conformance.manifest();
             assertThat(Resolution.fromJson(invoke(locator, PETS)).datasetId()).isEqualTo("ds-pets");
@@ -234,7 +234,7 @@ class HandlersTest {
     }
 
     @Test
-    void theAdminHandlerReadsEncodedBodiesAndRefusesMissingOnes() {
+    void theAdminFunctionReadsEncodedBodiesAndRefusesMissingOnes() {
         admin.beforeCheckpoint(null);
         String query = Base64.getEncoder().encodeToString("{\"query\":\"{environment{id}}\"}".getBytes(UTF_8));
         JsonObject answer =
