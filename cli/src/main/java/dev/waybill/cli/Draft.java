@@ -28,8 +28,6 @@ import org.snakeyaml.engine.v2.schema.CoreSchema;
 final class Draft {
     private static final Set<String> DEFAULT_NAMESPACES = Set.of("public", "main", "dbo");
     private static final Set<String> OBJECT_MEMBERS = Set.of("id", "version", Columns.TOMBSTONE);
-    // YAML's own key, which no property can have.
-    private static final String MERGE_KEY = "<<";
     // With a dot and a number, the two parts of a schema's name stay within a manifest's 255 characters.
     private static final int LONGEST_PART = 120;
 
@@ -120,11 +118,7 @@ final class Draft {
         boolean object = isObject(table);
         Map<String, Object> properties = new LinkedHashMap<>();
         for (RealColumn column : table.columns()) {
-            if (column.name().equals(MERGE_KEY)) {
-                Map<String, Object> property = type(column);
-                property.put("column", MERGE_KEY);
-                properties.put(unused("column", columnNames(table)), property);
-            } else if (!object || !OBJECT_MEMBERS.contains(column.name())) {
+            if (!object || !OBJECT_MEMBERS.contains(column.name())) {
                 properties.put(column.name(), column.isArray() ? type(column) : scalar(column));
             }
         }

@@ -186,12 +186,12 @@ class InitAndCheckTest {
     }
 
     @Test
-    void aColumnNamedAsYamlsMergeKeyGetsAnotherProperty() throws Exception {
+    void aColumnNamedAsYamlsMergeKeyKeepsItsName() throws Exception {
         String url = "jdbc:sqlite:" + folder.resolve("bits.db");
         execute(url, "CREATE TABLE `<<` (`<<` int, `column` int); INSERT INTO `<<` VALUES (1, 2)");
         assertThat(Invocation.of("query", "-f", init("--from", url), "bits", "bits.<<", "--format", "csv")
                         .succeeded())
-                .isEqualTo("column-2,column\n1,2\n");
+                .isEqualTo("<<,column\n1,2\n");
     }
 
     @Test

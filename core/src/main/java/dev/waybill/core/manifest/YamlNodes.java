@@ -7,6 +7,7 @@ import dev.waybill.protocol.Text;
 import java.io.ByteArrayInputStream;
 import java.nio.charset.CharacterCodingException;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -145,26 +146,34 @@ final class YamlNodes {
 
     private List<Node> entries(int depth) {
         List<Node> entries = new ArrayList<>();
-        boolean merges = false;
+        BitSet merges = new BitSet(0);
         while (!parser.checkEvent(Event.ID.MappingEnd)) {
+            // In quotes, it is a key like any other.
+            if (parser.peekEvent() instanceof ScalarEvent scalar
+                    && scalar.isPlain()
+                    && scalar.getValue().equals("<<")) {
+                merges.set(entries.size());
+            }
             Node key = read("", nextLine(), depth);
             if (key.kind() == Node.Kind.LIST || key.kind() == Node.Kind.MAPPING) {
                 throw refuse(key.line(), "A key must be text. If this is a template, fill it in first.");
             }
-            merges |= key.text().equals("<<");
             String known = keys.putIfAbsent(key.text(), key.text());
             entries.add(read(known == null ? key.text() : known, key.line(), depth));
         }
-        return merges ? merged(entries) : entries;
+        return merges.isEmpty() ? entries : merged(entries, merges);
     }
 
     /** A mapping's own keys win over merged ones, and an earlier merge over a later one. */
-    private List<Node> merged(List<Node> entries) {
+    private List<Node> merged(List<Node> entries, BitSet merges) {
         Set<String> taken = new HashSet<>();
-        entries.forEach(entry -> taken.add(entry.key()));
+        for (int at = merges.nextClearBit(0); at < entries.size(); at = merges.nextClearBit(at + 1)) {
+            taken.add(entries.get(at).key());
+        }
         List<Node> merged = new ArrayList<>();
-        for (Node entry : entries) {
-            if (!entry.key().equals("<<")) {
+        for (int at = 0; at < entries.size(); at++) {
+            Node entry = entries.get(at);
+            if (!merges.get(at)) {
                 merged.add(entry);
                 continue;
             }

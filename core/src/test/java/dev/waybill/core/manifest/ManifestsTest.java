@@ -204,6 +204,19 @@ class ManifestsTest {
     }
 
     @Test
+    void aQuotedMergeKeyIsAKeyLikeAnyOther() {
+        Registry registry = Manifests.parse(START + """
+                schemas:
+                  Bits: {kind: record, properties: &bits {"<<": {type: int}}}
+                  More: {kind: record, properties: {<<: *bits, other: int}}
+                datasets: {a: {location: mysql, naming: as-is, schemas: [Bits, More]}}
+                """);
+
+        assertThat(registry.dataset("a").schemas().get("Bits").properties()).containsOnlyKeys("<<");
+        assertThat(registry.dataset("a").schemas().get("More").properties()).containsOnlyKeys("<<", "other");
+    }
+
+    @Test
     void letsAGroupOrAPrincipalBeEmptiedSoThatRevokingNeverFails() {
         assertThat(Samples.problems(START + """
                 principals: {leaked: {}}
