@@ -13,7 +13,6 @@ import dev.waybill.testkit.Conformance;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Clock;
-import java.util.concurrent.atomic.AtomicBoolean;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -77,39 +76,83 @@ class ReloadTest {
         assertThat(source.fingerprint()).isNotEqualTo(first);
     }
 
+    /** A manifest on S3, polled by hand. Null text stands for an outage. */
+    private static final class Remote implements ManifestSource {
+        String text = RENAMED;
+        int loads;
+        final Revisions revisions = new Revisions(
+                this,
+                load(),
+                new Authentication(
+                        new ServerSettings(this).authentication("http://127.0.0.1"), Clock.systemUTC(), Runnable::run),
+                new Metrics());
+        final ManifestWatcher watcher = new ManifestWatcher(this, revisions, fingerprint());
+
+        @Override
+        public Registry load() {
+            loads++;
+            return Manifests.parse(text);
+        }
+
+        @Override
+        public String fingerprint() {
+            if (text == null) {
+                throw Refusal.unavailable("S3 is down.");
+            }
+            return text;
+        }
+
+        @Override
+        public boolean changesAtomically() {
+            return true;
+        }
+
+        int loadsIn(int polls) {
+            int before = loads;
+            for (int poll = 0; poll < polls; poll++) {
+                watcher.run();
+            }
+            return loads - before;
+        }
+    }
+
     @Test
     void aRemoteManifestThatCannotBeSeenShowsAsFailedUntilItCan() {
-        AtomicBoolean denied = new AtomicBoolean();
-        ManifestSource remote = new ManifestSource() {
-            @Override
-            public Registry load() {
-                return Manifests.parse(RENAMED);
-            }
+        Remote remote = new Remote();
 
-            @Override
-            public String fingerprint() {
-                if (denied.get()) {
-                    throw Refusal.unavailable("S3 is down.");
-                }
-                return "unchanged";
-            }
+        remote.text = null;
+        remote.watcher.run();
+        assertThat(remote.revisions.lastReloadFailed()).isTrue();
 
-            @Override
-            public boolean changesAtomically() {
-                return true;
-            }
-        };
-        Authentication authentication = new Authentication(
-                new ServerSettings(remote).authentication("http://127.0.0.1"), Clock.systemUTC(), Runnable::run);
-        Revisions revisions = new Revisions(remote, remote.load(), authentication, new Metrics());
-        ManifestWatcher watcher = new ManifestWatcher(remote, revisions, remote.fingerprint());
+        remote.text = RENAMED;
+        remote.watcher.run();
+        assertThat(remote.revisions.lastReloadFailed()).isFalse();
+    }
 
-        denied.set(true);
-        watcher.run();
-        assertThat(revisions.lastReloadFailed()).isTrue();
+    @Test
+    void aBrokenRemoteManifestIsTriedLessOftenAndItsRepairAtOnce() {
+        Remote remote = new Remote();
 
-        denied.set(false);
-        watcher.run();
-        assertThat(revisions.lastReloadFailed()).isFalse();
+        remote.text = "broken: [";
+        assertThat(remote.loadsIn(2)).isEqualTo(2);
+        remote.loadsIn(100);
+        assertThat(remote.loadsIn(120)).isEqualTo(10);
+        assertThat(remote.revisions.lastReloadFailed()).isTrue();
+
+        remote.text = Conformance.manifest();
+        assertThat(remote.loadsIn(1)).isOne();
+        assertThat(remote.revisions.lastReloadFailed()).isFalse();
+    }
+
+    @Test
+    void puttingBackTheManifestBeingServedClearsTheFailure() {
+        Remote remote = new Remote();
+        remote.text = "broken: [";
+        remote.watcher.run();
+
+        remote.text = RENAMED;
+        remote.watcher.run();
+
+        assertThat(remote.revisions.lastReloadFailed()).isFalse();
     }
 }
