@@ -82,21 +82,22 @@ final class WatchedCluster {
                         : Round.NONE.briefly());
         round = started;
         var unused = survey.get().whenComplete((topology, thrown) -> {
-            ended.complete(record(started, freshFor, topology, thrown));
+            Refusal refusal = thrown == null ? null : Refusal.from(thrown);
+            ended.complete(record(started, freshFor, topology, refusal));
             // Not while holding the lock, which event loops take.
-            if (thrown != null) {
-                LOG.log(System.Logger.Level.WARNING, Refusal.from(thrown).getMessage());
+            if (refusal != null) {
+                LOG.log(System.Logger.Level.WARNING, refusal.getMessage());
             }
         });
     }
 
     /** Returns whether the round gave the topology that now serves. */
-    private synchronized boolean record(Round ended, Duration freshFor, Topology topology, @Nullable Throwable thrown) {
+    private synchronized boolean record(Round ended, Duration freshFor, Topology topology, @Nullable Refusal refusal) {
         // A round that a frozen function left behind has been replaced by now.
         if (!ended.equals(round)) {
             return false;
         }
-        if (thrown == null) {
+        if (refusal == null) {
             last = topology;
             observedAt = ended.startedAt();
             failure = null;
@@ -104,9 +105,8 @@ final class WatchedCluster {
             nextRoundAt = observedAt.plus(jittered(freshFor));
             return true;
         }
-        failure = Refusal.from(thrown);
-
-        if (failure.kind() == ErrorKind.NOT_FOUND) {
+        failure = refusal;
+        if (refusal.kind() == ErrorKind.NOT_FOUND) {
             last = null;
         }
         backOffSeconds = Math.min(Math.max(1, 2 * backOffSeconds), LONGEST_BACK_OFF_SECONDS);
