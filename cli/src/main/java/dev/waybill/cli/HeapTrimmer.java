@@ -15,7 +15,7 @@ final class HeapTrimmer extends TimerTask {
 
     private final MemoryPoolMXBean old;
 
-    private HeapTrimmer(MemoryPoolMXBean old) {
+    HeapTrimmer(MemoryPoolMXBean old) {
         this.old = old;
     }
 
