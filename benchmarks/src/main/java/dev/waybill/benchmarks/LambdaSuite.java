@@ -23,17 +23,18 @@ import org.jspecify.annotations.Nullable;
 /** The zip under AWS's runtime interface client, with no snapshot: start to first answer, and CPU once warm. */
 final class LambdaSuite implements Suite {
     private static final String LOCATOR = "dev.waybill.lambda.LocatorHandler";
-    private static final byte[] REQUEST =
-            ResolveRequest.builder("dev", "pets", "benchmark").build().toJson();
+    private static final String RESOLVED = "\"outcome\":\"RESOLVED\"";
+    private static final byte[] PETS = request("dev", "pets");
+    private static final double TARGET = 2.0;
 
-    /** A function, and the text that shows its answer to be a success. */
-    private record Deployed(Path root, String handler, Map<String, String> variables, String success) {
+    /** A function, what it is asked, and the text that shows its answer to be a success. */
+    private record Deployed(Path root, String handler, Map<String, String> variables, byte[] request, String success) {
         LambdaRuntime start() throws IOException {
             return new LambdaRuntime(root, handler, variables);
         }
 
         void invoke(LambdaRuntime instance) {
-            assertThat(instance.invoke(REQUEST)).asString(UTF_8).contains(success);
+            assertThat(instance.invoke(request)).asString(UTF_8).contains(success);
         }
     }
 
@@ -67,7 +68,7 @@ final class LambdaSuite implements Suite {
                         each.getKey(),
                         each.getValue(),
                         empty,
-                        each.getValue().equals(bundled) ? 2.0 : null);
+                        each.getValue().equals(bundled) ? TARGET : null);
                 run.compare(
                         "CPU for a warm invocation, " + each.getKey(),
                         warmMicroseconds(run, each.getValue()),
@@ -76,11 +77,24 @@ final class LambdaSuite implements Suite {
                         "µs",
                         null);
             }
+            compareStarts(run, "generated manifest of 20 datasets", generated(run, root, 20), empty, TARGET);
+            compareStarts(run, "generated manifest of 1,000 datasets", generated(run, root, 1_000), empty, null);
         }
     }
 
+    private static byte[] request(String environment, String dataset) {
+        return ResolveRequest.builder(environment, dataset, "benchmark").build().toJson();
+    }
+
+    private static Deployed generated(Run run, Path root, int datasets) throws IOException {
+        Estate estate = new Estate(run.random(), datasets, 0);
+        Path manifest = estate.write(root.resolve(datasets + ".yaml"), Estate.NO_STS, null);
+        byte[] request = request("bench", estate.dataset(run.random().nextInt(datasets)));
+        return new Deployed(root, LOCATOR, Map.of("WAYBILL_MANIFEST", manifest.toString()), request, RESOLVED);
+    }
+
     private static Deployed locator(Path root, Map<String, String> variables) {
-        return new Deployed(root, LOCATOR, variables, "\"outcome\":\"RESOLVED\"");
+        return new Deployed(root, LOCATOR, variables, PETS, RESOLVED);
     }
 
     private static Deployed empty(Path root) throws IOException {
@@ -89,7 +103,7 @@ final class LambdaSuite implements Suite {
         try (InputStream code = requireNonNull(EmptyHandler.class.getResourceAsStream("EmptyHandler.class"))) {
             Files.copy(code, folder.resolve("EmptyHandler.class"));
         }
-        return new Deployed(root, EmptyHandler.class.getName(), Map.of(), "{}");
+        return new Deployed(root, EmptyHandler.class.getName(), Map.of(), PETS, "{}");
     }
 
     /** The two take turns, so that a busy machine slows both alike. */
