@@ -1,7 +1,6 @@
 package dev.waybill.admin;
 
 import java.util.LinkedHashMap;
-import java.util.Locale;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -18,11 +17,6 @@ final class Fields {
 
     Fields withText(String name, @Nullable Object value) {
         return with(name, value == null ? null : value.toString());
-    }
-
-    /** Spells a constant as the manifest does. */
-    Fields withLowerCase(String name, Enum<?> constant) {
-        return with(name, constant.name().toLowerCase(Locale.ROOT));
     }
 
     Map<String, Object> map() {

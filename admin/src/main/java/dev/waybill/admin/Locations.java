@@ -95,7 +95,7 @@ final class Locations {
     private static Map<String, Object> describe(Topology.Instance instance) {
         return new Fields()
                 .with("host", instance.host())
-                .withLowerCase("role", instance.role())
+                .with("role", instance.role().label())
                 .with("available", instance.available())
                 .with("tags", instance.tags())
                 .map();

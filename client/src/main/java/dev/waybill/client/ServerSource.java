@@ -84,12 +84,12 @@ record ServerSource(
                 dataset.text("id"),
                 dataset.optionalText("alias"),
                 location.text("id"),
-                location.constant("type", LocationType.class, LocationType::label),
+                location.constant("type", LocationType.class),
                 dataset.optionalText("format"),
                 dataset.objects("schemas").stream()
                         .map(schema -> new SchemaSummary(
                                 schema.text("name"),
-                                schema.constant("kind", SchemaKind.class, SchemaKind::label),
+                                schema.constant("kind", SchemaKind.class),
                                 schema.flag("versioned", false)))
                         .toList());
     }

@@ -21,7 +21,6 @@ import dev.waybill.protocol.SchemaKind;
 import java.net.URI;
 import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.Stream;
@@ -39,18 +38,18 @@ final class RegistryParts {
                 json.optionalText("alias"),
                 location(json.object("location")),
                 json.text("namespace"),
-                json.constant("naming", Naming.class, Naming::label),
+                json.constant("naming", Naming.class),
                 schemas,
                 List.of(),
                 List.of(),
                 json.has("deleteMode")
                         ? new Dataset.TableSettings(
                                 json.constant("deleteMode", DeleteMode.class),
-                                json.constant("anyStorage", AnyStorage.class, AnyStorage::label))
+                                json.constant("anyStorage", AnyStorage.class))
                         : null,
                 json.has("root")
                         ? new Dataset.Storage(
-                                lowerCase(json, "format", Dataset.Format.class), StoragePath.parse(json.text("root")))
+                                json.constant("format", Dataset.Format.class), StoragePath.parse(json.text("root")))
                         : null);
     }
 
@@ -65,11 +64,11 @@ final class RegistryParts {
 
     private static Location location(JsonObject json) {
         String id = json.text("id");
-        return switch (lowerCase(json, "type", LocationType.class)) {
+        return switch (json.constant("type", LocationType.class)) {
             case AURORA ->
                 new Location.Aurora(
                         id,
-                        lowerCase(json, "engine", Engine.class),
+                        json.constant("engine", Engine.class),
                         json.text("cluster"),
                         json.text("region"),
                         json.optionalText("database"),
@@ -126,7 +125,7 @@ final class RegistryParts {
                 json.objects("instances").stream()
                         .map(instance -> new Topology.Instance(
                                 instance.text("host"),
-                                lowerCase(instance, "role", Topology.Role.class),
+                                instance.constant("role", Topology.Role.class),
                                 instance.flag("available", false),
                                 instance.textMap("tags")))
                         .toList(),
@@ -139,7 +138,7 @@ final class RegistryParts {
     private static Schema schema(JsonObject json) {
         return new Schema(
                 json.text("name"),
-                lowerCase(json, "kind", SchemaKind.class),
+                json.constant("kind", SchemaKind.class),
                 properties(json),
                 json.optionalText("deployedName"),
                 json.flag("versioned", false));
@@ -160,11 +159,7 @@ final class RegistryParts {
             case "map" -> new PropertyType.MapOf(type(json.object("value")));
             case "ref" -> new PropertyType.Ref(json.text("schema"));
             case "struct" -> new PropertyType.Struct(properties(json), json.flag("flatten", false));
-            default -> lowerCase(json, "type", PropertyType.Scalar.class);
+            default -> json.constant("type", PropertyType.Scalar.class);
         };
-    }
-
-    private static <E extends Enum<E>> E lowerCase(JsonObject json, String name, Class<E> type) {
-        return json.constant(name, type, constant -> constant.name().toLowerCase(Locale.ROOT));
     }
 }

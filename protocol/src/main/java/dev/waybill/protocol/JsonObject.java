@@ -8,7 +8,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.BiFunction;
-import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -48,20 +47,16 @@ public final class JsonObject {
         return number == null ? otherwise : number.longValue();
     }
 
-    public <E extends Enum<E>> E constant(String name, Class<E> type) {
-        return constant(name, type, Enum::name);
-    }
-
     /** The constant whose spelling on the wire is this field's text. */
-    public <E extends Enum<E>> E constant(String name, Class<E> type, Function<E, String> spelling) {
+    public <E extends Enum<E>> E constant(String name, Class<E> type) {
         String text = text(name);
         for (E constant : type.getEnumConstants()) {
-            if (spelling.apply(constant).equals(text)) {
+            if (Labelled.spelling(constant).equals(text)) {
                 return constant;
             }
         }
         throw Refusal.invalid(Text.quote(path + name) + " is " + Text.quote(text) + ", but must be one of "
-                + Stream.of(type.getEnumConstants()).map(spelling).toList() + ".");
+                + Stream.of(type.getEnumConstants()).map(Labelled::spelling).toList() + ".");
     }
 
     public JsonObject object(String name) {

@@ -32,7 +32,7 @@ final class ResolutionReader {
         return new Resolution(
                 answer.text("datasetId"),
                 answer.optionalText("datasetAlias"),
-                answer.constant("locationType", LocationType.class, LocationType::label),
+                answer.constant("locationType", LocationType.class),
                 target(answer),
                 credential(answer.object("credential")),
                 answer.textMap("connectionProperties"),
@@ -104,7 +104,7 @@ final class ResolutionReader {
     }
 
     private static SchemaKind schemaKind(JsonObject schema) {
-        return schema.constant("kind", SchemaKind.class, SchemaKind::label);
+        return schema.constant("kind", SchemaKind.class);
     }
 
     private static Map<String, Member> members(JsonObject parent) {
@@ -129,7 +129,7 @@ final class ResolutionReader {
             case "array" -> new Structure.ArrayOf(structure(structure.object("element")));
             case "map" -> new Structure.MapOf(structure(structure.object("value")));
             case "scalar" -> new Structure.Scalar();
-            case "any" -> new Structure.Any(structure.constant("storage", AnyStorage.class, AnyStorage::label));
+            case "any" -> new Structure.Any(structure.constant("storage", AnyStorage.class));
             default -> throw unknownKind(structure);
         };
     }

@@ -130,7 +130,7 @@ final class Value {
     static <T extends Enum<T>> Map<String, T> choices(T[] constants) {
         Map<String, T> choices = new LinkedHashMap<>();
         for (T constant : constants) {
-            choices.put(constant instanceof Labelled labelled ? labelled.label() : constant.name(), constant);
+            choices.put(Labelled.spelling(constant), constant);
         }
         return choices;
     }

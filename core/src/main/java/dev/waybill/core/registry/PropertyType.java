@@ -1,13 +1,11 @@
 package dev.waybill.core.registry;
 
+import dev.waybill.protocol.Labelled;
 import java.util.Locale;
 import java.util.Map;
 
 /** The type of a property. A struct that names a schema shares that schema's properties, so none contains itself. */
-public sealed interface PropertyType {
-    /** The spelling in manifests and answers. */
-    String label();
-
+public sealed interface PropertyType extends Labelled {
     enum Scalar implements PropertyType {
         STRING,
         BOOLEAN,
