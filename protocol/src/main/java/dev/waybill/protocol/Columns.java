@@ -26,8 +26,9 @@ public final class Columns {
     }
 
     private static void collect(String prefix, Map<String, Member> members, Map<String, String> paths) {
-        for (String name : members.keySet()) {
-            Member member = members.get(name);
+        for (Map.Entry<String, Member> entry : members.entrySet()) {
+            String name = entry.getKey();
+            Member member = entry.getValue();
             if (member instanceof Member.Column column) {
                 paths.put(prefix + name, column.column());
             } else if (member instanceof Member.Ref ref) {

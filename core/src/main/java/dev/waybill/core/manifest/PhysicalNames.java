@@ -55,8 +55,9 @@ final class PhysicalNames {
     }
 
     private void checkMembers(Scope scope, String prefix, Map<String, Member> members, Map<String, Property> declared) {
-        for (String name : members.keySet()) {
-            Member member = members.get(name);
+        for (Map.Entry<String, Member> entry : members.entrySet()) {
+            String name = entry.getKey();
+            Member member = entry.getValue();
             Property property = declared.get(name);
             if (member instanceof Member.Group group) {
                 checkMembers(scope, prefix + name + ".", group.members(), propertiesOf(property));
@@ -78,8 +79,9 @@ final class PhysicalNames {
             checkNested(outer, path, map.value(), declared.value());
         } else if (structure instanceof Structure.Struct struct && type instanceof PropertyType.Struct declared) {
             Scope keys = new Scope(outer.rules, Use.FIELD, outer.schema);
-            for (String name : struct.fields().keySet()) {
-                Structure.Field field = struct.fields().get(name);
+            for (Map.Entry<String, Structure.Field> entry : struct.fields().entrySet()) {
+                String name = entry.getKey();
+                Structure.Field field = entry.getValue();
                 Property property = requireNonNull(declared.properties().get(name));
                 keys.claim(field.name(), path + "." + name, property);
                 checkNested(keys, path + "." + name, field.structure(), property.type());

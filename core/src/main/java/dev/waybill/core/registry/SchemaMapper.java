@@ -42,8 +42,8 @@ record SchemaMapper(Naming naming, @Nullable AnyStorage anyStorage) {
 
     private Map<String, Member> members(String prefix, Map<String, Property> properties) {
         Map<String, Member> members = new LinkedHashMap<>();
-        for (String name : properties.keySet()) {
-            members.put(name, member(prefix, name, properties.get(name)));
+        for (Map.Entry<String, Property> entry : properties.entrySet()) {
+            members.put(entry.getKey(), member(prefix, entry.getKey(), entry.getValue()));
         }
         return Collections.unmodifiableMap(members);
     }
@@ -77,8 +77,9 @@ record SchemaMapper(Naming naming, @Nullable AnyStorage anyStorage) {
 
     private Structure struct(Map<String, Property> properties) {
         Map<String, Structure.Field> fields = new LinkedHashMap<>();
-        for (String name : properties.keySet()) {
-            Property property = properties.get(name);
+        for (Map.Entry<String, Property> entry : properties.entrySet()) {
+            String name = entry.getKey();
+            Property property = entry.getValue();
             fields.put(name, new Structure.Field(physical(name, property.column()), structure(property.type())));
         }
         return new Structure.Struct(Collections.unmodifiableMap(fields));

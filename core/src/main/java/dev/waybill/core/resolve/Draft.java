@@ -61,14 +61,14 @@ final class Draft {
         notices.add(new Notice(kind, message));
     }
 
-    /** Records why something was chosen. The sentence is built only if the request asks for it. */
+    /** Records why something was chosen, if the request asks. */
     void because(String reason) {
         if (request.explain()) {
             reasons.add(reason);
         }
     }
 
-    /** For a reason that takes work to word. */
+    /** The same, for a sentence that is worth building only then. */
     void because(Supplier<String> reason) {
         if (request.explain()) {
             reasons.add(reason.get());
